@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "lib" / "svm_sparsity"
 
 # From the lowest floor up: its modules, and the third-party packages that it may import.
 FLOORS = [
-    ({"_checks", "losses", "kernels", "scene"}, set()),
+    ({"_bisection", "_checks", "losses", "kernels", "scene"}, set()),
     ({"__init__", "_fit", "_model", "_sample", "solver"}, set()),
     ({"theory"}, {"scipy"}),
     (

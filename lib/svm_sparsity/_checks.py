@@ -1,7 +1,7 @@
 """Checks of the user's input. Each raises a ValueError that names the argument."""
 
 import math
-import numbers
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ def number(name: str, value: object) -> float:
     """Return `value` as a finite float."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if not isinstance(value, numbers.Real) or not math.isfinite(value):
+    if not isinstance(value, Real) or not math.isfinite(value):
         raise ValueError(f"{name} must be a finite number, got {value!r}")
     return float(value)
 
@@ -50,6 +50,15 @@ def finite_array(name: str, values: ArrayLike) -> Array:
     if not np.isfinite(array).all():
         row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0]
         raise ValueError(f"{name} contains NaN or infinity, first in row {row}")
+    return array
+
+
+def numbers(name: str, value: ArrayLike, low: float = -np.inf, high: float = np.inf) -> Array:
+    """Return `value` as an array of finite floats in [low, high], or name it in an error."""
+    array = finite_array(name, value)
+    bad = (array < low) | (array > high)
+    if bad.any():
+        raise ValueError(f"{name} must lie in [{low:g}, {high:g}], not {array[bad][0]}")
     return array
 
 

@@ -10,8 +10,8 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import Array
-from .theory._numerics import integrate, numbers
+from ._checks import Array, numbers
+from .theory._numerics import integrate
 from .theory.tube import Noise, _require_noise
 
 __all__ = ["Classification", "Regression", "logistic_eta", "step_eta", "uniform_eta", "wavy_eta"]

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import Model, fit
-from ._checks import Array
+from ._checks import Array, numbers
 from .distributions import Classification, Regression, _count, _spread_inputs
 from .kernels import Kernel
 from .losses import Loss, MarginLoss, TubeLoss
 from .theory import margin, tube
-from .theory._numerics import numbers
 
 __all__ = ["LocalShare", "Sweep", "local_share", "population_fit", "predicted_share", "sweep"]
 

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import Array
-from ..theory._numerics import numbers
+from .._checks import Array, numbers
 
 
 def standardize(X: ArrayLike, reference: ArrayLike | None = None) -> Array:

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
+from .._bisection import first_true
 from .._checks import Array
 from ._base import floats
 from ._family import Family
-from ._user_function import UserFunction, examine
+from ._user_function import GRID, UserFunction, examine
 
 
 class FromH(Family):
@@ -45,6 +46,9 @@ class FromH(Family):
         # dh may be written with a jump at 0, as sign(u) is. The slope from the right counts.
         at_zero, just_after = self._dh(np.array([0.0, 1e-300])).tolist()
         self._dh0 = just_after if just_after > at_zero + 1e-3 else max(at_zero, 0.0)
+        u = GRID * self._t0
+        rise = self._rise(u)
+        self._table = u[rise < 1e100], rise[rise < 1e100]
 
     def h(self, u: ArrayLike) -> Array:
         """Return h(u), for u ≥ 0."""
@@ -59,7 +63,7 @@ class FromH(Family):
         """Return ``h*(s) = s u − h(u)`` at the u where h′(u) = s, or ∞ if h′ stays below s."""
         s = floats(s)
         far = 1e8 * self._t0
-        u = _bisect(lambda u: self._dh(u) < s, np.full_like(s, far))[0]
+        u = _bracket(lambda u: ~(self._dh(u) < s), np.full_like(s, far))[0]
         return np.where(self.dh(far) < s, np.inf, s * u - self._h(u))[()]
 
     @property
@@ -100,12 +104,14 @@ class FromH(Family):
 
     def _continuous_envelope(self, s: Array, step: float) -> tuple[Array, Array]:
         """Solve u + step · rise(u) = s by Newton's method, and bisect where that is slow."""
-        u = s = np.maximum(s, 1e-300)
+        s, (places, rises) = np.maximum(s, 1e-300), self._table
+        u = np.interp(s, places + step * rises, places)  # One or two steps from the root.
         rise, curvature, rows = np.empty_like(s), np.empty_like(s), np.arange(len(s))
         for _ in range(12):
             nudge = 1e-7 * u + 1e-14 * self._t0
-            here = self._rise(u)
-            bend = np.maximum(self._rise(u + nudge) - here, 0.0) / nudge
+            both = self._rise(np.concatenate([u, u + nudge]))  # Calls cost more than arithmetic.
+            here = both[: len(u)]
+            bend = np.maximum(both[len(u) :] - here, 0.0) / nudge
             damping = 1 + step * bend
             move = (s - u - step * here) / damping
             u = np.fmax(u + move, 0.1 * u)
@@ -117,7 +123,7 @@ class FromH(Family):
                 return np.maximum(rise, 0.0), curvature
             rows, s, u = rows[unsettled], s[unsettled], u[unsettled]
 
-        low, high = _bisect(lambda u: u + step * self._rise(u) < s, s)
+        low, high = _bracket(lambda u: ~(u + step * self._rise(u) < s), s)
         here, nudge = self._rise(low), 1e-7 * high + 1e-14 * self._t0
         rise[rows] = np.clip((s - low) / step, here, self._rise(high))
         curvature[rows] = 1 / (step + nudge / np.maximum(self._rise(low + nudge) - here, 1e-200))
@@ -128,14 +134,7 @@ class FromH(Family):
         return f"FromH(h={h}, dh={dh}, t0={self.t0:g})"
 
 
-def _bisect(below: Callable[[Array], Any], top: Array) -> tuple[Array, Array]:
-    """Return neighbouring floats in [0, top] between which `below` turns false.
-
-    Positive floats are ordered like their bits, so halving the bits takes 63 steps at any scale.
-    """
-    low, high = np.zeros(top.shape, dtype=np.int64), np.array(top).view(np.int64)
-    for _ in range(63):
-        middle = np.asarray(low + (high - low) // 2)
-        is_below = below(middle.view(np.float64))
-        low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-    return low.view(np.float64), high.view(np.float64)
+def _bracket(holds: Callable[[Array], Any], top: Array) -> tuple[Array, Array]:
+    """Return neighbouring floats in [0, top] between which `holds` turns true."""
+    high = first_true(holds, np.zeros_like(top), top)
+    return np.nextafter(high, 0.0), high

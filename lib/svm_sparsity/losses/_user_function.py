@@ -8,6 +8,8 @@ import numpy as np
 
 from .._checks import Array
 
+GRID = np.concatenate([np.linspace(0, 4, 1025), np.geomspace(4, 100, 257)[1:]])  # In units of t₀.
+
 
 class UserFunction:
     """A function of u ≥ 0, written for arrays or for single numbers, that may overflow."""
@@ -48,7 +50,7 @@ class Corner(NamedTuple):
 
 def examine(h: UserFunction, dh: UserFunction, t0: float) -> list[Corner]:
     """Check on a grid that h is finite, increasing, convex, with slope dh. Return its corners."""
-    u = np.concatenate([np.linspace(0, 4, 1025), np.geomspace(4, 100, 257)[1:]]) * t0
+    u = GRID * t0
     value, slope = h(u), dh(u)
 
     # Overflow far out is harmless: no fit goes there. The theory needs h up to 2 t0.

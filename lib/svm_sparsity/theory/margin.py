@@ -8,9 +8,10 @@ an array, the result has its shape.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import Array
+from .._bisection import first_true
+from .._checks import Array, numbers
 from ..losses import MarginLoss
-from ._numerics import Numbers, first_true, numbers, unwrap
+from ._numerics import Numbers, unwrap
 
 __all__ = ["conditional_risk", "g_limit", "g_lower", "gamma", "is_calibrated", "minimizers"]
 

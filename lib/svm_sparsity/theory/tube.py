@@ -11,8 +11,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import Array
-from ._numerics import Numbers, first_true, integrate, numbers, unwrap
+from .._bisection import first_true
+from .._checks import Array, numbers
+from ._numerics import Numbers, integrate, unwrap
 
 __all__ = ["Noise", "inner_risk", "minimizers", "support_bounds", "support_fraction"]
 
