@@ -236,13 +236,14 @@ def test_a_model_owns_its_points_and_can_be_pickled():
 
 
 @pytest.mark.parametrize(
-    ("n", "kernel", "options", "need"),
+    ("n", "d", "kernel", "options", "need"),
     [
-        (50_000, kernels.Laplacian(1), {}, r"60\.0 GB at full rank"),
-        (1_000, kernels.Laplacian(1), {"memory_limit": 1e7}, r"24\.3 MB at full rank"),
-        (50_000, KERNEL, {"memory_limit": 1e6}, r"about 2\d(\.\d)? MB"),
+        (50_000, 2, kernels.Laplacian(1), {}, r"60\.0 GB at full rank"),
+        (1_000, 2, kernels.Laplacian(1), {"memory_limit": 1e7}, r"24\.3 MB at full rank"),
+        (50_000, 1, kernels.Laplacian(1), {"memory_limit": 1e7}, r"43\.2 MB"),
+        (50_000, 1, KERNEL, {"memory_limit": 1e6}, r"about 2\d(\.\d)? MB"),
     ],
 )
-def test_a_problem_past_the_memory_limit_is_refused_with_its_size(n, kernel, options, need):
+def test_a_problem_past_the_memory_limit_is_refused_with_its_size(n, d, kernel, options, need):
     with pytest.raises(MemoryLimitError, match=f"need {need}.*memory_limit"):
-        fit(*sample(HINGE, n), HINGE, kernel, 1e-3, **options)
+        fit(*sample(HINGE, n, d), HINGE, kernel, 1e-3, **options)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fit_helpers import assert_optimal, sample
-from svm_sparsity import distributions, fit, kernels, losses
+from svm_sparsity import fit, kernels, losses
 
 KERNEL = kernels.Gaussian(0.1**0.5)
 
@@ -35,16 +35,21 @@ def test_a_million_points_keep_the_predicted_share(loss, limit, lam):
 @pytest.mark.slow
 def test_the_default_memory_limit_admits_ten_thousand_points_at_full_rank():
     loss = losses.EpsilonInsensitive(0.8)
-    X, y = sample(loss, 10_000)
+    X, y = sample(loss, 10_000, d=2)
     assert_optimal(fit(X, y, loss, kernels.Laplacian(1), 1e-3), X, y)
 
 
 @pytest.mark.parametrize("loss", [losses.Hinge(), losses.Logistic()], ids=repr)
 @pytest.mark.parametrize(
-    ("n", "kernel", "limit"), [(1600, kernels.Laplacian(1), 6.3e7), (100_000, KERNEL, 5.5e7)]
+    ("n", "d", "kernel", "limit"),
+    [
+        (1600, 2, kernels.Laplacian(1), 6.3e7),
+        (50_000, 1, kernels.Laplacian(1), 4.4e7),
+        (100_000, 1, KERNEL, 5.5e7),
+    ],
 )
-def test_a_fit_that_is_admitted_stays_within_the_limit(loss, n, kernel, limit):
-    X, y = sample(loss, n)
+def test_a_fit_that_is_admitted_stays_within_the_limit(loss, n, d, kernel, limit):
+    X, y = sample(loss, n, d)
     model, peak = with_peak(lambda: fit(X, y, loss, kernel, 1e-3, memory_limit=limit))
     assert model.converged
     assert peak <= limit
@@ -56,14 +61,3 @@ def test_prediction_runs_in_bounded_memory():
     f, peak = with_peak(lambda: model.decision_function(X))
     np.testing.assert_allclose(f, model.fitted, atol=1e-7)
     assert peak < 5e6  # The whole matrix would take 288 MB.
-
-
-def test_the_browser_s_linear_solver_gives_the_same_fit(monkeypatch):
-    X, y = distributions.wavy_eta().sample(300, seed=0)
-    arguments = X, y, losses.Mixture(1 / 3), kernels.Gaussian(0.3), 1e-3
-    native = fit(*arguments)
-    monkeypatch.setattr("svm_sparsity.solver.linear._HAS_BLAS", False)
-    browser = fit(*arguments)
-    assert len(browser.support) > 90  # smaller systems take the same path in both
-    assert browser.converged
-    assert browser.support.tolist() == native.support.tolist()

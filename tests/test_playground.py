@@ -134,9 +134,8 @@ def test_a_large_sample_is_fitted_whole_and_drawn_in_part(session):
 
 
 def test_a_large_fit_at_full_rank_is_refused_with_a_remedy(session):
-    assert (
-        "a few hundred points" in act(session, kernel="laplacian", n=20_000)["problem"]["message"]
-    )
+    reply = act(session, eta="wavy", kernel="laplacian", n=20_000)
+    assert "a few hundred points" in reply["problem"]["message"]
     assert "need not approach" in act(session, n=100)["picture"]["notes"][0]
 
 

@@ -96,7 +96,8 @@ class Gaussian(_Radial):
 class Laplacian(_Radial):
     """The Laplacian kernel, k(x, x′) = exp(−‖x − x′‖ / width).
 
-    It is universal but not analytic. Its Gram matrix has full rank, so a fit needs n² numbers.
+    It is universal but not analytic. Its Gram matrix has full rank, so a fit needs n² numbers,
+    except on a line, where the matrix has a tridiagonal inverse.
 
     Parameters
     ----------

@@ -133,6 +133,10 @@ def test_a_typed_loss_keeps_the_same_points_as_in_native_python(play):
     [
         "h=exp(u)-1&eta=wavy&v=1",
         "h=u&eta=step&kernel=laplacian&n=100&v=1",
+        "eta=wavy&width=0.1&v=1",
+        "eta=wavy&kernel=laplacian&v=1",
+        "kernel=laplacian&n=20000&v=1",
+        "mode=regression&kernel=laplacian&v=1",
         "mode=regression&noise=exponential&v=1",
         "n=20000&lam=0.0001&v=1",
     ],

@@ -13,6 +13,7 @@ import numpy as np
 
 from .._checks import Array
 from ..kernels import Kernel
+from .chain import Chain, width_of
 from .gram import Gram
 from .problem import EPS, Problem, chunks
 
@@ -56,15 +57,18 @@ def sharpen(problem: Problem, X: Array, kernel: Kernel, solution: Solution) -> S
     support = solution.coef.nonzero()[0]
     if not 0 < len(support) <= _LONG_ENTRIES or not solution.gap < np.inf:
         return solution
-    rows = _terms(problem, solution).argsort()[-(_LONG_ENTRIES // len(support)) :]
     long = cast(Array, X.astype(np.longdouble))  # A kernel computes in the type that it is given.
-    centres, coef = long[support], solution.coef[support]
     fitted, error = solution.fitted.copy(), solution.error.copy()
-    for part in chunks(len(rows), 2**16 // len(support) + 1):
-        fitted[rows[part]] = (kernel._matrix(long[rows[part]], centres) * coef).sum(axis=1)
-    roundings = kernel._roundings(X) + np.log2(len(support))
-    noise = np.sqrt(roundings * float(np.finfo(np.longdouble).eps) * kernel._diagonal(X))
-    error[rows] = noise[rows] * float(noise @ np.abs(solution.coef))
+    if width := width_of(X, kernel):
+        _, fitted[:], error[:] = Chain(long[:, 0], width).evaluate(solution.coef)
+    else:
+        rows = _terms(problem, solution).argsort()[-(_LONG_ENTRIES // len(support)) :]
+        centres, coef = long[support], solution.coef[support]
+        for part in chunks(len(rows), 2**16 // len(support) + 1):
+            fitted[rows[part]] = (kernel._matrix(long[rows[part]], centres) * coef).sum(axis=1)
+        roundings = kernel._roundings(X) + np.log2(len(support))
+        noise = np.sqrt(roundings * float(np.finfo(np.longdouble).eps) * kernel._diagonal(X))
+        error[rows] = noise[rows] * float(noise @ np.abs(solution.coef))
     sharper = _with_gap(problem, replace(solution, fitted=fitted, error=error))
     return sharper if sharper.gap < solution.gap else solution
 

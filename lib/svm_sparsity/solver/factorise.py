@@ -6,6 +6,7 @@ import numpy as np
 
 from .._checks import Array, Indices
 from ..kernels import Kernel
+from .chain import Chain, width_of
 from .gram import Dense, Factor, Gram
 from .problem import EPS, chunks, spread
 
@@ -20,12 +21,16 @@ class MemoryLimitError(ValueError, MemoryError):
 
 
 def gram(X: Array, kernel: Kernel, accuracy: float, memory_limit: float, is_curved: bool) -> Gram:
-    """Return a factor that misses no entry by more than `accuracy`, or else the whole matrix.
+    """Return a factor that misses no entry by more than `accuracy`, or else an exact form.
 
     A curved loss puts most rows into each Newton system, so a factor pays up to a higher rank.
     """
     n = len(X)
     room = memory_limit / (8 * n) - _VECTORS  # In arrays of length n.
+    if width := width_of(X, kernel):
+        if Chain.vectors(n) > room:
+            raise _refusal(n, kernel, _size(8 * n * (Chain.vectors(n) + _VECTORS)), memory_limit)
+        return Chain(X[:, 0], width)
     if 3 * n <= room:  # The matrix, a working set's part of it, and a Newton system.
         worthwhile = n > 48 and (
             n <= _FEW or not _rank_exceeds(X, kernel, n // (3 if is_curved else 6))
@@ -44,7 +49,11 @@ def gram(X: Array, kernel: Kernel, accuracy: float, memory_limit: float, is_curv
     else:
         rank = max(len(sample.features) * 5 // 4, max_rank) + 1
         need = f"about {_size(8 * n * (_COPIES * rank + _VECTORS))}"
-    raise MemoryLimitError(
+    raise _refusal(n, kernel, need, memory_limit)
+
+
+def _refusal(n: int, kernel: Kernel, need: str, memory_limit: float) -> MemoryLimitError:
+    return MemoryLimitError(
         f"a fit of {n:,} points with {kernel!r} would need {need}, which is past memory_limit "
         f"({_size(memory_limit)}). Use fewer points or a wider Gaussian kernel, or raise "
         "memory_limit, given in bytes."
@@ -119,13 +128,14 @@ def _pivots(
     features = np.empty((rank + min(limit, len(X)), len(X)))
     features[:rank] = known
     pivots: list[int] = []
+    doubt = 40 if X.shape[1] == 1 else 4  # The rank at which to ask whether it can end in time.
     while True:
         pivot = int((rest / aim).argmax())
         if rest[pivot] <= aim[pivot]:
             return pivots, features[len(known) : rank]
         if rank == len(features):
             return None
-        if rank == 40 and not len(known) and limit < len(X) and _rank_exceeds(X, kernel, limit):
+        if rank == doubt and not len(known) and limit < len(X) and _rank_exceeds(X, kernel, limit):
             return None
         column = kernel._matrix(X[pivot : pivot + 1], X)[0]
         column -= features[:rank, pivot].dot(features[:rank])

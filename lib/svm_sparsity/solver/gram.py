@@ -1,4 +1,4 @@
-"""The kernel matrix in two forms, dense and factored, behind one interface.
+"""The solver's interface to a kernel matrix, and its two general forms: dense and factored.
 
 Each form has its own coordinates θ for a function f. The dense form uses the coefficients, and
 the factor K ≈ ΦᵀΦ uses f(x_i) = ⟨θ, Φ_i⟩.
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import Array, Indices
+from . import iterative, linear
 from .linear import SMALL, Cholesky, solve_positive
 from .problem import chunks
 
@@ -37,31 +38,30 @@ class Gram(ABC):
     def newton(self, residual: Array, stiffness: Array, slack: float) -> Array:
         """Return the function d that solves d + Σ stiffness_i d(x_i) k(x_i, ·) = residual.
 
-        To save work, each stiffness may be off by the share `slack`.
+        To save work, each stiffness, or d itself, may be off by the share `slack`.
         """
 
     @abstractmethod
     def evaluate(self, coef: Array) -> tuple[Array, Array, Array | float]:
         """Return θ, f(x_i), and a bound on the error in f(x_i) from using this form."""
 
-    @abstractmethod
-    def restrict(self, chosen: Mask, excess: Array, stiffness: Array) -> Restriction:
-        """Eliminate the rows not chosen, whose coefficients follow f with this stiffness.
 
-        `excess` is θ less the part that those rows account for. Return the rows kept, their
-        kernel matrix, θ in its coordinates, and the map that takes a change of that θ back.
-        """
+class Expansion(Gram):
+    """A form whose coordinates are the coefficients."""
+
+    def coordinates(self, coef: Array) -> Array:
+        return coef
+
+    def squared_norm(self, theta: Array, values: Array) -> float:
+        return max(float(theta @ values), 0.0)
 
 
-class Dense(Gram):
+class Dense(Expansion):
     """The whole matrix."""
 
     def __init__(self, matrix: Array) -> None:
         self.matrix = matrix
         self._last: tuple[Indices, Array, Cholesky] | None = None  # Rows, stiffness, factor.
-
-    def coordinates(self, coef: Array) -> Array:
-        return coef
 
     def values(self, theta: Array) -> Array:
         rows = theta.nonzero()[0]
@@ -72,9 +72,6 @@ class Dense(Gram):
             total += theta[rows[part]] @ self.matrix[rows[part]]
         return total
 
-    def squared_norm(self, theta: Array, values: Array) -> float:
-        return max(float(theta @ values), 0.0)
-
     def newton(self, residual: Array, stiffness: Array, slack: float) -> Array:
         # Where the stiffness is nil, d is the residual. The other rows need a linear system.
         rows = (stiffness * self.matrix.diagonal() > 1e-10).nonzero()[0]
@@ -84,9 +81,20 @@ class Dense(Gram):
         if slack > 0.01 and self._update(rows, residual, stiffness, direction):
             return direction
         self._last = None
+        stiff = None
+        if slack and not linear.HAS_BLAS:
+            stiff = iterative.stiff_rows((stiffness * self.matrix.diagonal())[rows], slack)
+        if stiff is not None:
+            rows = np.concatenate([rows[stiff], rows[~stiff]])
         system, known = self._square(rows, direction)
         system.flat[:: len(rows) + 1] += 1 / stiffness[rows]
         target = residual[rows] / stiffness[rows] - known
+        if stiff is not None:
+            count = int(np.count_nonzero(stiff))
+            x = iterative.solve(system, target, count, stiffness[rows], residual[rows], slack)
+            if x is not None:
+                direction[rows] = x
+                return direction
         if len(rows) < SMALL:
             direction[rows] = solve_positive(system, target)
         else:
@@ -124,7 +132,7 @@ class Dense(Gram):
         return coef, self.matrix @ coef, 0.0
 
     def restrict(self, chosen: Mask, excess: Array, stiffness: Array) -> Restriction:
-        # A row may be left out only if it has no stiffness and its coefficient is right.
+        """As `Factor.restrict`. A row left out must have no stiffness and the right coefficient."""
         rows = chosen.nonzero()[0]
 
         def lift(change: Array) -> Array:
@@ -177,6 +185,11 @@ class Factor(Gram):
         return theta, self.values(theta), root * float(root @ np.abs(coef))
 
     def restrict(self, chosen: Mask, excess: Array, stiffness: Array) -> Restriction:
+        """Eliminate the rows not chosen, whose coefficients follow f with this stiffness.
+
+        `excess` is θ less the part that those rows account for. Return the rows kept, their
+        kernel matrix, θ in its coordinates, and the map that takes a change of that θ back.
+        """
         # The stiff rows add to the penalty. New coordinates make it a plain squared norm again.
         rows = chosen.nonzero()[0]
         part = self.columns(rows)

@@ -8,7 +8,7 @@ from .._checks import Array
 from .problem import chunks
 
 SMALL = 400  # Below this size, numpy's own solver is faster.
-_HAS_BLAS = sys.platform != "emscripten"  # In the browser, arithmetic costs more than calls do.
+HAS_BLAS = sys.platform != "emscripten"  # In the browser, arithmetic costs more than calls do.
 
 
 class Cholesky:
@@ -30,22 +30,24 @@ class Cholesky:
 
     def solve(self, target: Array) -> Array:
         """Solve UᵀU x = target."""
-        return self._backward(self._forward(target))
+        return self.backward(self.forward(target))
 
     def solve_bordered(self, border: Array, corner: Array, target: Array) -> Array:
         """Solve the larger system [[UᵀU, border], [borderᵀ, corner]] x = target."""
         size = len(border)
-        border, first = self._forward(border), self._forward(target[:size])
+        border, first = self.forward(border), self.forward(target[:size])
         last = np.linalg.solve(corner - border.T @ border, target[size:] - first @ border)
-        return np.concatenate([self._backward(first - border @ last), last])
+        return np.concatenate([self.backward(first - border @ last), last])
 
-    def _forward(self, target: Array) -> Array:
+    def forward(self, target: Array) -> Array:
+        """Solve Uᵀ x = target."""
         x = target.copy()
         for here, inverse in self._panels:
             x[here] = inverse @ (x[here] - self._upper[: here.start, here].T @ x[: here.start])
         return x
 
-    def _backward(self, x: Array) -> Array:
+    def backward(self, x: Array) -> Array:
+        """Return U⁻¹ x, in the place of x."""
         for here, inverse in reversed(self._panels):
             x[here] = (x[here] - self._upper[here, here.stop :] @ x[here.stop :]) @ inverse
         return x
@@ -53,7 +55,7 @@ class Cholesky:
 
 def solve_positive(system: Array, target: Array) -> Array:
     """Solve a positive definite system, which may be overwritten."""
-    if not _HAS_BLAS and 90 < len(target) < SMALL:
+    if not HAS_BLAS and 90 < len(target) < SMALL:
         return _solve_by_substitution(system, target)
     if len(target) < SMALL:
         return np.linalg.solve(system, target).astype(np.float64, copy=False)

@@ -5,20 +5,18 @@ from collections.abc import Callable
 import numpy as np
 
 from .._checks import Array
-from .gram import Dense
+from .gram import Dense, Factor
 from .newton import Iterate
 
 
 def size(state: Iterate) -> int:
     """Return how many rows a working set should have, or 0 if it would not pay."""
     n = len(state.v)
+    if n < 1500 or not isinstance(state.gram, Dense | Factor):
+        return 0
     if isinstance(state.gram, Dense):
-        if n < 1500:
-            return 0
         bent = int(np.count_nonzero(state.curvature))
         return bent + n // 6 if 0 < 3.5 * bent < n else 0
-    if n < 1500:
-        return 0
     return n // 6 if 0 < 24 * np.count_nonzero(state.on_ramp) < n else 0
 
 
@@ -57,6 +55,7 @@ def _solve_on(
     converge: Callable[[Iterate], Iterate],
 ) -> Iterate:
     problem, gram = state.problem, state.gram
+    assert isinstance(gram, Dense | Factor)
     settled = ~chosen
     excess = state.theta - gram.coordinates(problem.gain * state.slope * settled)
     rows, part, start, lift = gram.restrict(chosen, excess, state.stiffness * settled)

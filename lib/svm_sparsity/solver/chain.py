@@ -1,0 +1,95 @@
+"""The Laplacian kernel's matrix for points on a line, in O(n log n) time and memory.
+
+In sorted order k(x, z) = k(x, y) k(y, z), so K⁻¹ is tridiagonal. It is the matrix of an electrical
+ladder: a conductance joins each point to the next, and each point leaks to the ground. Coefficients
+are the currents fed in, and the values of f are the voltages.
+"""
+
+import numpy as np
+
+from .._checks import Array
+from ..kernels import Kernel, Laplacian
+from .gram import Expansion
+from .problem import EPS
+
+
+def width_of(X: Array, kernel: Kernel) -> float | None:
+    """Return the kernel's width if this form suits the problem, and None otherwise."""
+    if isinstance(kernel, Laplacian) and X.shape[1] == 1 and len(X) > 128:
+        return kernel.width
+    return None
+
+
+class Chain(Expansion):
+    """The matrix of exp(−|x_i − x_j| / width). It computes in the type of x."""
+
+    def __init__(self, x: Array, width: float) -> None:
+        self._order = x.argsort(kind="stable")
+        self._place = self._order.argsort()
+        x = x[self._order]
+        strides = [2**level for level in range((len(x) - 1).bit_length())]
+        self._decays = [(stride, np.exp((x[:-stride] - x[stride:]) / width)) for stride in strides]
+        # Beyond each end stands a point at infinity, and equal points are all but shorted.
+        gaps = (np.diff(x, prepend=-np.inf, append=np.inf) / width).clip(1e-100, 700)
+        self._conductance = 0.5 / np.sinh(gaps)
+        leaks = np.tanh(gaps / 2) / 2
+        self._leak = leaks[:-1] + leaks[1:]
+
+    @staticmethod
+    def vectors(n: int) -> int:
+        """Return how many arrays of length n it needs, if built again in extended precision."""
+        return 3 * n.bit_length() + 24
+
+    def values(self, theta: Array) -> Array:
+        # Sum the terms from either side, over a reach that doubles with each pass.
+        left = theta[self._order].astype(self._leak.dtype, copy=False)
+        right = np.append(left[1:] * self._decays[0][1], 0.0)
+        for stride, decay in self._decays:
+            left[stride:] += decay * left[:-stride]
+            right[:-stride] += decay * right[stride:]
+        return np.take(left + right, self._place)
+
+    def newton(self, residual: Array, stiffness: Array, slack: float) -> Array:
+        leak = self._leak + stiffness[self._order]
+
+        def solve(current: Array) -> Array:
+            voltage = _voltages(self._conductance, leak, current[self._order])
+            return current - stiffness * voltage[self._place]
+
+        # That subtraction loses as many digits as the stiffness has. Refinement wins them back.
+        direction = solve(residual)
+        if stiffness.max() * len(leak) * EPS > 1e-6:
+            direction += solve(residual - direction - stiffness * self.values(direction))
+        return direction
+
+    def evaluate(self, coef: Array) -> tuple[Array, Array, Array | float]:
+        # In each pass a term meets one exponential, one product and one sum.
+        rounding = 2 * np.finfo(self._leak.dtype).eps * (len(self._decays) + 1)
+        return coef, self.values(coef), rounding * self.values(np.abs(coef))
+
+
+def _voltages(conductance: Array, leak: Array, current: Array) -> Array:
+    """Solve a ladder of n nodes, given the n + 1 conductances between grounded ends.
+
+    Every other node is eliminated, and the rest solved in the same way. Leaks are kept apart from
+    conductances, so nothing cancels however close two points are.
+    """
+    n = len(leak)
+    if n == 0:
+        return leak
+    if n % 2 == 0:  # An idle node, cut off from the others, takes the place of the right end.
+        leak = np.append(leak, 1.0)
+        leak[-2] += conductance[-1]
+        conductance, current = np.append(conductance[:-1], (0.0, 0.0)), np.append(current, 0.0)
+    before, after, own, fed = conductance[::2], conductance[1::2], leak[::2], current[::2]
+    total = before + after + own
+    back, forth = before / total, after / total
+    kept = _voltages(
+        before * forth,
+        leak[1::2] + (own * forth)[:-1] + (own * back)[1:],
+        current[1::2] + (fed * forth)[:-1] + (fed * back)[1:],
+    )
+    voltage = np.zeros(len(leak) + 2)
+    voltage[2:-1:2] = kept
+    voltage[1::2] = fed / total + back * voltage[:-1:2] + forth * voltage[2::2]
+    return voltage[1 : n + 1]
