@@ -5,6 +5,7 @@ numpy alone, since the playground draws them in the browser. The panel of a larg
 only the first rows of X and y, and then draws only those.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal
@@ -14,7 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import Model
 from ..experiments import Sweep
+from ..kernels import Gaussian
 from ..losses import MarginLoss, TubeLoss
+from ..losses._family import Family
 from ..scene import Axis, Band, Contour, ErrorBars, Line, Mark, Panel, Points, Rule, Span
 from ..theory import margin, tube
 
@@ -50,14 +53,22 @@ def loss_panel(loss: MarginLoss, *, compare: Sequence[MarginLoss] = (), extra: M
 
 def minimizer_curve(loss: MarginLoss) -> tuple[Array, Array]:
     """The graph of F* as one path (η, t), which is vertical where F*(η) is an interval."""
+    if isinstance(loss, Family):  # Read from t to η, the graph needs no root search.
+        kinks = np.abs(loss._kinks).clip(max=loss.t0)
+        half = np.append(loss.t0 * np.sin(np.linspace(0, np.pi / 2, 31)), kinks)
+        t = np.unique(np.append(-half, half))
+        path = np.column_stack([np.column_stack(loss.eta_bounds(t)).ravel(), np.repeat(t, 2)])
+        return _without_repeats(np.vstack([[0, -np.inf], path, [1, np.inf]]))
     reach = min(loss.t0, 4.0)
     corners = np.ravel(loss.eta_bounds(np.linspace(-reach, reach, 41)))
     corners = corners[np.isfinite(corners)]
     eta = np.concatenate([np.linspace(0, 1, 41), corners - 1e-7, corners + 1e-7])
     eta = np.unique(np.clip(eta, 0, 1))
-    path = np.column_stack(
-        [np.repeat(eta, 2), np.column_stack(margin.minimizers(loss, eta)).ravel()]
-    )
+    ends = np.column_stack(margin.minimizers(loss, eta)).ravel()
+    return _without_repeats(np.column_stack([np.repeat(eta, 2), ends]))
+
+
+def _without_repeats(path: Array) -> tuple[Array, Array]:
     moved = np.any(path[1:].round(3) != path[:-1].round(3), axis=1)
     eta, t = path[np.append(True, moved)].T
     return eta, t
@@ -179,12 +190,23 @@ def plane_panel(
     X: ArrayLike, y: ArrayLike, model: Model, across: Axis, up: Axis, *, extra: Marks = ()
 ) -> Panel:
     """A fit in the plane: the points, the boundary f = 0 and the margins f = ±t₀."""
-    values = model.decision_function(Panel.grid(across, up))
+    values = _on_grid(model, Panel.grid(across, up))
     first, second = np.asarray(X, dtype=float).T
     marks = [*labelled_points(first, second, y, model), Contour(values, (0,), "fit", "f = 0")]
     if isinstance(model.loss, MarginLoss) and 0 < (t0 := model.loss.t0) < np.inf:
         marks.append(Contour(values, (-t0, t0), "fit", "f = ±t₀", dash="dashed"))
     return Panel("A real fit", across, up, [*marks, *extra], wide=True)
+
+
+def _on_grid(model: Model, grid: Array) -> Array:
+    """Return f on a `Panel.grid`. A Gaussian is a product of one factor for each axis."""
+    centres, coef = model._terms
+    if not isinstance(model.kernel, Gaussian) or centres.shape[1] != 2:
+        return model.decision_function(grid)
+    size = math.isqrt(len(grid))
+    across = model.kernel(grid[:size, 0], centres[:, 0])
+    up = model.kernel(grid[::size, 1], centres[:, 1])
+    return np.ravel((up * coef) @ across.T)
 
 
 def tube_panel(

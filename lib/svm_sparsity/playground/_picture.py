@@ -2,11 +2,12 @@
 
 import warnings
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from .. import ConvergenceWarning, MemoryLimitError, Model, fit, kernels, losses
+from .._checks import Array
 from ..experiments import local_share
 from ..explorers import panels
 from ..scene import Axis, Bars, Line, Mark, Note, Panel, Points, Rule, Scene
@@ -127,12 +128,19 @@ def _fit_panel(data: Data, model: Model, known: bool) -> Panel:
     return replace(panel, marks=[placed(mark) for mark in panel.marks])
 
 
+@cache
+def _quadrature(eta: str) -> tuple[Array, Array]:
+    """Return values of η on a grid, and their weights."""
+    source = ETAS[eta]()
+    X, _, weights = source.grid(4096)
+    return source.eta(X), weights
+
+
 @lru_cache(maxsize=16)
 def _predicted(h: str, eta: str) -> float:
     """Return E G(η(x)). G is continuous here, so a fixed grid gives the digits that are shown."""
-    source = ETAS[eta]()
-    X, _, weights = source.grid(4096)
-    return float(weights @ margin.g_limit(typed_loss(h), source.eta(X)))
+    values, weights = _quadrature(eta)
+    return float(weights @ margin.g_limit(typed_loss(h), values))
 
 
 def _limit_of_f(h: str, eta: str) -> Line:

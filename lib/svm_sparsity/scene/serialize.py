@@ -75,7 +75,10 @@ class _Scale:
     def __call__(self, values: ArrayLike) -> list[float | None]:
         reach = 20 * self.extent  # so far off the panel that a stroke towards it looks straight
         near = np.clip(self._linear(values), self.low - reach, self.high + reach)
-        return [None if math.isnan(v) else v for v in near.round(self.decimals).tolist()]
+        rounded: list[float | None] = near.round(self.decimals).tolist()
+        for gap in np.isnan(near).nonzero()[0].tolist():
+            rounded[gap] = None
+        return rounded
 
     def to_json(self) -> Json:
         ticks = self._ticks() if self.axis.ticks is None else self.axis.ticks
@@ -151,9 +154,7 @@ def _primitives(mark: marks.Mark, x: _Scale, y: _Scale) -> list[Json]:
             values = np.ravel(np.asarray(mark.values, dtype=float))
             if math.isqrt(values.size) ** 2 != values.size or not np.isfinite(values).all():
                 raise ValueError("a contour needs one finite value for each point of Panel.grid")
-            top = float(np.abs(values).max()) or 1.0
-            # Significant digits, not decimals: far from the data f is tiny but keeps its sign.
-            rounded = [float(f"{v:.3g}") if abs(v) > 1e-30 * top else 0 for v in values.tolist()]
+            rounded = _significant(values)
             look = _stroke(mark.role, mark.dash) | {"kind": "contour"}
             if mark.dash not in (None, "solid"):
                 look["style"]["width"] = 1.1
@@ -162,6 +163,13 @@ def _primitives(mark: marks.Mark, x: _Scale, y: _Scale) -> list[Json]:
             look = {"kind": "text", "role": "loss", "style": {}, "text": mark.text}
             return [line(mark.x, mark.y, look)]
     raise TypeError(f"a panel holds marks, not {mark!r}")
+
+
+def _significant(values: Array) -> list[float]:
+    """Keep three digits, not decimals: far from the data f is tiny but keeps its sign."""
+    least = 1e-30 * np.abs(values).max()
+    kept = np.where(np.abs(values) > least, values, 0.0).tolist()
+    return list(map(float, ("%.3g " * len(kept) % tuple(kept)).split()))
 
 
 def _joined(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
