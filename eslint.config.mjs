@@ -7,7 +7,7 @@ export default [
   {
     files: ["book/_static/**/*.{js,mjs}"],
     languageOptions: {
-      globals: { ...globals.browser, d3: "readonly", Plot: "readonly", SvmScene: "readonly" },
+      globals: { ...globals.browser, d3: "readonly", SvmPanel: "readonly", SvmScene: "readonly" },
     },
   },
   {

@@ -21,13 +21,11 @@ NODE_MODULES = ROOT / "node_modules"
 VENDOR = {
     "d3/dist/d3.min.js": "d3/d3.min.js",
     "d3/LICENSE": "d3/LICENSE",
-    "@observablehq/plot/dist/plot.umd.min.js": "plot/plot.umd.min.js",
-    "@observablehq/plot/LICENSE": "plot/LICENSE",
     "mathjax/es5/tex-chtml-full.js": "mathjax/tex-chtml-full.js",
     "mathjax/es5/output/chtml/fonts": "mathjax/output/chtml/fonts",
     "mathjax/LICENSE": "mathjax/LICENSE",
 }
-SCRIPTS = ("vendor/d3/d3.min.js", "vendor/plot/plot.umd.min.js", "scene.js", "explorer.js")
+SCRIPTS = ("vendor/d3/d3.min.js", "panel.js", "scene.js", "explorer.js")
 
 
 def library_digest(library: Path) -> str:

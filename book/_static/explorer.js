@@ -13,6 +13,27 @@ document.addEventListener("DOMContentLoaded", () => {
       return Object.fromEntries(Object.entries(entry).map(([key, part]) => [key, unpack(part)]));
     };
 
+    // A scene with the longest text that any frame has in each place. With room for that, the
+    // figure keeps its height when a line would wrap.
+    const longest = (values) => d3.greatest(values, (value) => JSON.stringify(value).length);
+    const places = (part) => {
+      const lists = frames.map(([frame]) => pool[pool[frame][part][0]]);
+      return d3.range(d3.max(lists, (list) => list.length)).map((i) => lists.flatMap((list) => list.slice(i, i + 1)));
+    };
+    const fullest = {
+      readouts: places("readouts").map((readouts) => longest(readouts.map(unpack))),
+      panels: places("panels").map((references) => {
+        const panels = references.map(([panel]) => pool[panel]);
+        const legends = panels.map((panel) => unpack(panel.legend));
+        return {
+          ...unpack(references[0]),
+          title: longest(panels.map((panel) => panel.title)),
+          legend: d3.greatest(legends, (legend) => d3.sum(legend, ({ label }) => label.length + 6)),
+          marks: [],
+        };
+      }),
+    };
+
     const update = () => {
       let frame = 0;
       inputs.forEach((input, i) => {
@@ -23,7 +44,7 @@ document.addEventListener("DOMContentLoaded", () => {
           input.nextElementSibling.textContent = texts[i][stop];
         }
       });
-      SvmScene.draw(figure.querySelector(".scene"), unpack(frames[frame]));
+      SvmScene.draw(figure.querySelector(".scene"), unpack(frames[frame]), fullest);
     };
 
     // However fast a slider moves, draw once a screen refresh, with its latest value.

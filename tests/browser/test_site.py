@@ -33,6 +33,21 @@ AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter((finding) => ["serious", "critical"].includes(finding.impact))
     .map((finding) => [finding.id, finding.nodes.length, finding.nodes[0].html.slice(0, 200)])"""
 
+HEIGHT_AT_EACH_STOP = """async (explorer) => {
+    const heights = [explorer.offsetHeight];
+    for (const control of explorer.querySelectorAll("input, select")) {
+        const start = control.value;
+        const stops = control.options?.length ?? Number(control.max) + 1;
+        for (const stop of [...Array(stops).keys(), start]) {
+            control.value = stop;
+            control.dispatchEvent(new Event("input", { bubbles: true }));
+            await new Promise(requestAnimationFrame);
+            heights.push(explorer.offsetHeight);
+        }
+    }
+    return heights;
+}"""
+
 
 def visit(page, address):
     page.goto(address)
@@ -79,15 +94,21 @@ def test_every_control_changes_its_picture_by_keyboard(page, site, name):
             for key in ("Home", "End"):
                 control.press(key)
                 page.evaluate("new Promise(requestAnimationFrame)")
-                # Plot numbers its clip paths afresh each time, which is no change in the picture.
-                pictures.add(
-                    re.sub(r"plot-clip-\d+", "", scene.locator(".scene-panels").inner_html())
-                )
+                pictures.add(scene.locator(".scene-panels").inner_html())
             assert len(pictures) == 2, control.get_attribute("name")
             control.evaluate(
                 "(c, v) => { c.value = v; c.dispatchEvent(new Event('input', { bubbles: true })) }",
                 start,
             )
+
+
+@each_page
+def test_no_control_changes_the_height_of_its_figure_on_a_phone(new_page, site, name):
+    page = new_page(site, viewport=PHONE)
+    page.route("**/tex-chtml-full.js*", lambda route: route.fulfill(body=""))  # for speed
+    visit(page, f"{site}{name}.html")
+    for explorer in page.locator(".explorer:has(.scene-frames):visible").all():
+        assert len(set(explorer.evaluate(HEIGHT_AT_EACH_STOP))) == 1
 
 
 @each_page

@@ -1,5 +1,5 @@
 // Turns clicks, drags, touches and keys on the fit's panel into actions on its points.
-// They land on a clear surface over the panel, because the panel is replaced at each drawing.
+// They land on a clear surface over the panel, because a drawing may replace the panel.
 window.SvmPlayground ??= {};
 SvmPlayground.Pointer = class {
   static REACH = { mouse: 10, touch: 18, keys: 30 }; // how near a point must be, in pixels
@@ -33,16 +33,17 @@ SvmPlayground.Pointer = class {
     on("blur", () => (this.#carrying = false));
   }
 
-  // Lays the surface over the plotting area of `svg`, which shows `panel`.
-  cover(svg, panel) {
-    const [x, y] = (this.#scales = [svg.scale("x"), svg.scale("y")]);
+  // Lays the surface over the plotting area of `svg`, which shows `panel` on the scales x and y.
+  cover({ svg, x, y }, panel) {
+    this.#scales = [x, y];
+    const [[left, right], [bottom, top]] = [x.range(), y.range()];
     const [box, parent] = [svg, this.#surface.parentElement].map((e) => e.getBoundingClientRect());
-    this.#corner = [x.range[0], y.range[1]];
+    this.#corner = [left, top];
     Object.assign(this.#surface.style, {
-      left: `${box.left - parent.left + x.range[0]}px`,
-      top: `${box.top - parent.top + y.range[1]}px`,
-      width: `${x.range[1] - x.range[0]}px`,
-      height: `${y.range[0] - y.range[1]}px`,
+      left: `${box.left - parent.left + left}px`,
+      top: `${box.top - parent.top + top}px`,
+      width: `${right - left}px`,
+      height: `${bottom - top}px`,
     });
     this.#points = panel.marks
       .filter((mark) => mark.kind === "points")
@@ -60,7 +61,7 @@ SvmPlayground.Pointer = class {
   }
 
   #pixelOf(point) {
-    return point.map((at, i) => this.#scales[i].apply(at) - this.#corner[i]);
+    return point.map((at, i) => this.#scales[i](at) - this.#corner[i]);
   }
 
   #nearest([left, top], device) {

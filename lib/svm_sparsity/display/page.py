@@ -1,7 +1,8 @@
 """An explorer as HTML for the published page: native inputs, and a frame for each setting.
 
-`explorer.js` looks up the frame and `scene.js` draws it. Frames share most of their parts, so each
-distinct list and dictionary is stored once, in a pool, and referred to as [index].
+`explorer.js` looks up the frame, `scene.js` lays it out and `panel.js` draws it. Frames share most
+of their parts, so each distinct list and dictionary is stored once, in a pool, and referred to as
+[index].
 """
 
 import json
