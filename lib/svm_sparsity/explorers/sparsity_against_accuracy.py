@@ -9,7 +9,20 @@ from scipy import stats
 
 from .. import fit, kernels, losses
 from ..distributions import Regression
-from ..scene import Axis, Band, Choice, Line, Panel, Points, Rule, Scene, Slider, Span, explorer
+from ..scene import (
+    Axis,
+    Band,
+    Choice,
+    Line,
+    Note,
+    Panel,
+    Points,
+    Rule,
+    Scene,
+    Slider,
+    Span,
+    explorer,
+)
 from ..scene.text import number
 from ..theory import tube
 from . import panels
@@ -46,6 +59,8 @@ def _frontier_panel(name: str, epsilon: float) -> Panel:
         Line(*place(widths), "theory", "tube"),
         Points(*place(epsilon), "cursor", "chosen ε", size=4.5),
     ]
+    if noise.pdf(epsilon) == 0:  # Then V(ε) is not defined, and the marker has no place.
+        marks = [*marks, Note(0.5, 3, "no point here: the density at ε is 0")]
     return Panel("Error against share", panels.SHARE_AXIS, Axis("relative error", 0, 4), marks)
 
 
