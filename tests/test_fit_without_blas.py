@@ -41,6 +41,17 @@ def test_the_support_is_the_same(name, outcomes, monkeypatch):
     assert any(outcomes) or name in TUBE_LOSSES
 
 
+@pytest.mark.parametrize("name", ["hinge", "figure 1", "tube"])
+@pytest.mark.parametrize(("n", "kernel"), [(5000, kernels.Gaussian(1)), (700, KERNELS[2])])
+def test_the_support_of_a_larger_fit_is_the_same(name, n, kernel, monkeypatch):
+    arguments = *sample(LOSSES[name], n, d=2), LOSSES[name], kernel, 1e-3
+    native = fit(*arguments)
+    monkeypatch.setattr(linear, "HAS_BLAS", False)
+    model = fit(*arguments)
+    assert model.converged
+    assert_array_equal(model.support, native.support)
+
+
 @pytest.mark.parametrize("slack", [0.1, 1e-4])
 @pytest.mark.parametrize("stiff", [0, 60])
 def test_an_inexact_direction_is_within_its_slack(slack, stiff, outcomes, monkeypatch):

@@ -8,6 +8,7 @@ from .._checks import Array, Indices
 from ..kernels import Kernel
 from .chain import Chain, width_of
 from .gram import Dense, Factor, Gram
+from .linear import product
 from .problem import EPS, chunks, spread
 
 NOISE = 16 * EPS  # Below this share of k(x, x), a residual is rounding error.
@@ -107,13 +108,13 @@ def _factor(X: Array, kernel: Kernel, accuracy: float, max_rank: int) -> Factor 
             grown = np.empty((capacity if 2 * capacity < max_rank else max_rank, n))
             grown[:rank] = features[:rank]
             features = grown
-        inverse = np.linalg.inv(np.triu(new[:, pivots])).T
+        inverse = np.linalg.inv(np.triu(new[:, pivots])).T.astype(np.float64, copy=False)
         centres, known = X[rows[pivots]], known[:, pivots].T.copy()
         for part in chunks(n, max(2**15 // len(pivots), 256)):
             block = kernel._matrix(centres, X[part])
             if rank:
-                block -= known @ features[:rank, part]
-            features[rank : rank + len(new), part] = block = inverse @ block
+                block -= product(known, features[:rank, part])
+            features[rank : rank + len(new), part] = block = product(inverse, block)
             rest[part] -= np.einsum("ij,ij->j", block, block)
         allowed[rows[pivots]] = np.inf
         rank += len(new)

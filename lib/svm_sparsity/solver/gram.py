@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._checks import Array, Indices
 from . import iterative, linear
-from .linear import SMALL, Cholesky, solve_positive
+from .linear import SMALL, Cholesky, product, solve_positive
 from .problem import chunks
 
 Mask = NDArray[np.bool_]
@@ -66,7 +66,7 @@ class Dense(Expansion):
     def values(self, theta: Array) -> Array:
         rows = theta.nonzero()[0]
         if len(theta) < 500 or 3 * len(rows) > len(theta):
-            return self.matrix @ theta
+            return product(self.matrix, theta)
         total = np.zeros_like(theta)
         for part in chunks(len(rows), 16):
             total += theta[rows[part]] @ self.matrix[rows[part]]
@@ -146,13 +146,13 @@ class Dense(Expansion):
         """Return K[rows, rows] and K[rows] @ coef, reading each row from memory once."""
         if len(coef) < SMALL:  # One block will do. In the browser, `take` is slow along a row.
             block = self.matrix[rows]
-            return block[:, rows], block @ coef
-        square, product = np.empty((len(rows), len(rows))), np.empty(len(rows))
+            return block[:, rows], product(block, coef)
+        square, known = np.empty((len(rows), len(rows))), np.empty(len(rows))
         for part in chunks(len(rows), 2**16 // len(coef) + 1):
             block = self.matrix.take(rows[part], axis=0)
             block.take(rows, axis=1, out=square[part], mode="clip")
-            product[part] = block @ coef
-        return square, product
+            known[part] = product(block, coef)
+        return square, known
 
 
 class Factor(Gram):
@@ -165,10 +165,10 @@ class Factor(Gram):
         self._held = np.zeros(len(rest))
 
     def coordinates(self, coef: Array) -> Array:
-        return self.features @ coef
+        return product(self.features, coef)
 
     def values(self, theta: Array) -> Array:
-        return theta @ self.features
+        return product(theta, self.features)
 
     def squared_norm(self, theta: Array, values: Array) -> float:
         return float(theta @ theta)
@@ -196,7 +196,7 @@ class Factor(Gram):
         if not stiffness.any():
             return rows, part, excess, lambda change: change
         inverse = np.linalg.inv(np.linalg.cholesky(self._system(stiffness, 1e-3)))
-        part.features = inverse @ part.features
+        part.features = product(inverse, part.features)
         return rows, part, inverse @ excess, lambda change: change @ inverse
 
     def columns(self, rows: Indices) -> "Factor":
@@ -208,8 +208,7 @@ class Factor(Gram):
         rows = (stiffness > 0).nonzero()[0]
         if len(rows) * len(self.features) < 2**15:
             block = self.features.take(rows, axis=1)
-            system: Array = (block * stiffness[rows]).dot(block.T)
-            return system + self._identity
+            return product(block * stiffness[rows], block.T) + self._identity
         if len(rows) * len(self.features) < len(stiffness):  # Cheaper than finding what moved.
             return self._outer_sum(rows, stiffness) + self._identity
         change = stiffness - self._held
@@ -229,5 +228,5 @@ class Factor(Gram):
         for part in chunks(len(rows), 1024):
             block = self.features.take(rows[part], axis=1)
             block *= np.sqrt(np.abs(weight[rows[part]]))
-            total += block @ block.T
+            total += product(block, block.T)
         return total

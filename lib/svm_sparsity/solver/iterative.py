@@ -8,7 +8,7 @@ diagonal.
 import numpy as np
 
 from .._checks import Array
-from .linear import Cholesky
+from .linear import Cholesky, product
 
 _STIFF = 10.0  # A row is stiff if stiffness · k(x, x) passes this.
 
@@ -46,7 +46,7 @@ def solve(
         if error <= tolerance**2 * excess.dot(excess / stiffness):
             return np.concatenate([head.backward(first - border @ x), x])
         search = scaled + error / last * search
-        effect = corner @ search - border @ search @ border
+        effect = product(corner, search) - border @ search @ border
         length, last = error / search.dot(effect), error
         x += length * search
         unmet -= length * effect

@@ -1,4 +1,4 @@
-"""Positive definite systems, with numpy alone."""
+"""Products and positive definite systems, with numpy alone."""
 
 import sys
 
@@ -9,6 +9,14 @@ from .problem import chunks
 
 SMALL = 400  # Below this size, numpy's own solver is faster.
 HAS_BLAS = sys.platform != "emscripten"  # In the browser, arithmetic costs more than calls do.
+
+
+def product(a: Array, b: Array) -> Array:
+    """Return a @ b. Without BLAS, the loops of einsum are up to three times as quick."""
+    if HAS_BLAS or max(a.size, b.size) < 4096:
+        return a @ b
+    result: Array = np.einsum("...k,kj->...j" if b.ndim == 2 else "...k,k->...", a, b)
+    return result
 
 
 class Cholesky:
@@ -23,9 +31,9 @@ class Cholesky:
         self._panels: list[tuple[slice, Array]] = []
         for here in chunks(len(matrix), 48):
             start = here.start
-            panel = matrix[here, start:] - matrix[:start, here].T @ matrix[:start, start:]
+            panel = matrix[here, start:] - product(matrix[:start, here].T, matrix[:start, start:])
             inverse = np.linalg.inv(np.linalg.cholesky(panel[:, : len(panel)]))
-            matrix[here, start:] = inverse @ panel
+            matrix[here, start:] = product(inverse, panel)
             self._panels.append((here, inverse))
 
     def solve(self, target: Array) -> Array:
@@ -43,7 +51,8 @@ class Cholesky:
         """Solve Uᵀ x = target."""
         x = target.copy()
         for here, inverse in self._panels:
-            x[here] = inverse @ (x[here] - self._upper[: here.start, here].T @ x[: here.start])
+            known = product(self._upper[: here.start, here].T, x[: here.start])
+            x[here] = product(inverse, x[here] - known)
         return x
 
     def backward(self, x: Array) -> Array:
