@@ -119,12 +119,12 @@ window.SvmPanel = (() => {
     const add = (axis, { ticks, label }, shift, labelPlace) => {
       axis.tickValues(ticks.map(([at]) => at)).tickFormat((_, i) => ticks[i][1]);
       const group = svg.append("g").attr("transform", `translate(${shift})`);
-      group.call(axis.tickSizeInner(3).tickSizeOuter(0).tickPadding(6));
+      group.call(axis.tickSizeInner(3).tickSizeOuter(0));
       attributes(group, { fontSize: null, fontFamily: null });
       svg.append("text").attr("transform", labelPlace).text(label);
     };
-    add(d3.axisBottom(x), panel.x, [0, bottom], `translate(${d3.mean(x.range())} ${height - 3})`);
-    add(d3.axisLeft(y), panel.y, [left, 0], `translate(12 ${d3.mean(y.range())}) rotate(-90)`);
+    add(d3.axisBottom(x).tickPadding(6), panel.x, [0, bottom], `translate(${d3.mean(x.range())} ${height - 3})`);
+    add(d3.axisLeft(y).tickPadding(2), panel.y, [left, 0], `translate(12 ${d3.mean(y.range())}) rotate(-90)`);
     svg.append("g");
     return { svg: svg.node(), x, y };
   }

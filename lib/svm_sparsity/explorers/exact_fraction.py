@@ -127,8 +127,8 @@ def smooth_count(eta: float, a: float) -> Scene:
     up = Axis("value", -0.3, 2.1)
     return Scene(
         [
-            Panel("One point", Axis("margin t", -1.5, 1.5), up, one),
-            Panel("Both labels", Axis("prediction t", -1.5, 1.5), up, averaged),
+            Panel("One point", Axis("margin t", -1.5, 1.5, ticks=[-1, 0, 1]), up, one),
+            Panel("Both labels", Axis("prediction t", -1.5, 1.5, ticks=[-1, 0, 1]), up, averaged),
             panels.g_panel(loss, extra=[Points(eta, limit, "cursor", size=4.5)]),
         ],
         f"With a = {a:.2f} and η = {eta:.2f}, the mean of g at a minimiser is {heights[0]:.2f}, "

@@ -254,9 +254,13 @@ def budgets(epsilon: float) -> Scene:
     noise = stats.norm(residuals[0].mean(), residuals[0].std())
     heights, edges = np.histogram(residuals[0], np.linspace(-0.6, 0.6, 21), density=True)
     density = panels.noise_panel(
-        noise, epsilon, Axis("residual", -0.6, 0.6), Axis("density", -0.1, 3.6)
+        noise,
+        epsilon,
+        Axis("residual", -0.6, 0.6, ticks=[-0.5, 0, 0.5]),
+        Axis("density", -0.1, 3.6),
     )
     measured = [Points(EPSILONS, shares, "measured", "measured")]
+    kept = panels.share_panel(noise, epsilon, Axis("ε", -0.01, 0.51), extra=measured)
     frontier: Marks = [
         Line(shares, errors, "fit", "ε from 0 to 0.5"),
         Points(share, error, "cursor", "chosen ε", size=4.5),
@@ -269,7 +273,7 @@ def budgets(epsilon: float) -> Scene:
         [
             panels.tube_panel(x, y, model, across, up),
             replace(density, marks=[Bars(edges, heights, "reference"), *density.marks]),
-            panels.share_panel(noise, epsilon, Axis("ε", -0.01, 0.51), extra=measured),
+            replace(kept, title="Who is kept"),
             Panel("What sparsity costs", panels.SHARE_AXIS, Axis("error", 0.1, 0.15), frontier),
         ],
         f"With ε = {epsilon:.3g} the fits keep {share:.0%} of the households, and their held-out "

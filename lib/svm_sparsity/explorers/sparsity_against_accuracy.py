@@ -60,7 +60,7 @@ def _frontier_panel(name: str, epsilon: float) -> Panel:
         Points(*place(epsilon), "cursor", "chosen ε", size=4.5),
     ]
     if noise.pdf(epsilon) == 0:  # Then V(ε) is not defined, and the marker has no place.
-        marks = [*marks, Note(0.5, 3, "no point here: the density at ε is 0")]
+        marks = [*marks, Note(0.5, 3, "no value: q(ε) = 0")]
     return Panel("Error against share", panels.SHARE_AXIS, Axis("relative error", 0, 4), marks)
 
 
