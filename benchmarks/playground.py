@@ -37,13 +37,18 @@ SMALL = [
     ("A new h, on a line", "v=1", "h", FORMULAS),
     ("λ, in the plane", "eta=wavy&v=1", "lam", LAMS),
     ("A new h, in the plane", "eta=wavy&v=1", "h", [f"{h} + u/9" for h in FORMULAS]),
+    ("The seed, in the plane", "eta=wavy&v=1", "seed", [str(seed) for seed in range(1, 13)]),
+    ("λ, in the plane, width 0.1", "eta=wavy&width=0.1&v=1", "lam", LAMS),
+    ("λ, on a line, Laplacian kernel", "kernel=laplacian&v=1", "lam", LAMS),
+    ("λ, in the plane, Laplacian kernel", "eta=wavy&kernel=laplacian&v=1", "lam", LAMS),
     ("ε, in regression", "mode=regression&v=1", "epsilon", [str(k) for k in range(2, 26, 2)]),
 ]
 LARGE = [
     ("n = 20,000, on a line", "n=20000&v=1", "seed", SEEDS),
     ("n = 20,000, in regression", "mode=regression&n=20000&v=1", "seed", SEEDS),
     ("n = 20,000, in the plane, width 0.5", "eta=wavy&n=20000&width=0.5&v=1", "seed", SEEDS),
-    ("n = 1,000, Laplacian kernel", "kernel=laplacian&n=1000&v=1", "seed", SEEDS),
+    ("n = 20,000, on a line, Laplacian kernel", "kernel=laplacian&n=20000&v=1", "seed", SEEDS),
+    ("n = 1,000, in the plane, Laplacian", "eta=wavy&kernel=laplacian&n=1000&v=1", "seed", SEEDS),
 ]
 
 
