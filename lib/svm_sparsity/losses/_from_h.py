@@ -63,7 +63,7 @@ class FromH(Family):
         """Return ``h*(s) = s u − h(u)`` at the u where h′(u) = s, or ∞ if h′ stays below s."""
         s = floats(s)
         far = 1e8 * self._t0
-        u = _bracket(lambda u: ~(self._dh(u) < s), np.full_like(s, far))[0]
+        u = _bracket(lambda u: self._dh(u) < s, np.full_like(s, far))[0]
         return np.where(self.dh(far) < s, np.inf, s * u - self._h(u))[()]
 
     @property
@@ -123,7 +123,7 @@ class FromH(Family):
                 return np.maximum(rise, 0.0), curvature
             rows, s, u = rows[unsettled], s[unsettled], u[unsettled]
 
-        low, high = _bracket(lambda u: ~(u + step * self._rise(u) < s), s)
+        low, high = _bracket(lambda u: u + step * self._rise(u) < s, s)
         here, nudge = self._rise(low), 1e-7 * high + 1e-14 * self._t0
         rise[rows] = np.clip((s - low) / step, here, self._rise(high))
         curvature[rows] = 1 / (step + nudge / np.maximum(self._rise(low + nudge) - here, 1e-200))
@@ -134,7 +134,7 @@ class FromH(Family):
         return f"FromH(h={h}, dh={dh}, t0={self.t0:g})"
 
 
-def _bracket(holds: Callable[[Array], Any], top: Array) -> tuple[Array, Array]:
-    """Return neighbouring floats in [0, top] between which `holds` turns true."""
-    high = first_true(holds, np.zeros_like(top), top)
+def _bracket(below: Callable[[Array], Any], top: Array) -> tuple[Array, Array]:
+    """Return neighbouring floats in [0, top] between which `below` turns false."""
+    high = first_true(lambda u: ~below(u), np.zeros_like(top), top)
     return np.nextafter(high, 0.0), high

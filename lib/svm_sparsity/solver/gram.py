@@ -74,16 +74,15 @@ class Dense(Expansion):
 
     def newton(self, residual: Array, stiffness: Array, slack: float) -> Array:
         # Where the stiffness is nil, d is the residual. The other rows need a linear system.
-        rows = (stiffness * self.matrix.diagonal() > 1e-10).nonzero()[0]
+        scaled = stiffness * self.matrix.diagonal()
+        rows = (scaled > 1e-10).nonzero()[0]
         direction = residual.copy()
         direction[rows] = 0.0
         # Updating a factor is less accurate than a fresh one, so the last rounds do without.
         if slack > 0.01 and self._update(rows, residual, stiffness, direction):
             return direction
         self._last = None
-        stiff = None
-        if slack and not linear.HAS_BLAS:
-            stiff = iterative.stiff_rows((stiffness * self.matrix.diagonal())[rows], slack)
+        stiff = iterative.stiff_rows(scaled[rows], slack) if slack and not linear.HAS_BLAS else None
         if stiff is not None:
             rows = np.concatenate([rows[stiff], rows[~stiff]])
         system, known = self._square(rows, direction)
